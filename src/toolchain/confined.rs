@@ -63,7 +63,7 @@ impl Confined {
         // A wrapper, such as YoWASP's, needs files from all over, and fills a cache on its first run.
         let broken = HostFault(format!("{} does not run", this.program.name));
         this.access.read = vec!["/".into()];
-        let warm = this.program.command(&workspace, flag).run();
+        let warm = this.program.version(&workspace);
         warm.and_then(|_| try_out(&this)).context(broken)?;
         Ok(this)
     }

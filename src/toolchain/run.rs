@@ -90,12 +90,12 @@ impl Program {
         }
     }
 
-    /// Its version, as it states it; IceStorm's programs have none. This is the first thing that is
-    /// asked of a tool, so YoWASP's may have to compile itself.
+    /// Its version, as it states it; IceStorm's programs have none. Ask this of a tool first, since
+    /// YoWASP's is given time here to compile itself.
     pub(crate) fn version(&self, workspace: &Workspace) -> Result<Option<String>> {
         let Some(flag) = self.version_flag() else { return Ok(None) };
-        let run = Run { allowance: Allowance::FIRST_RUN, ..self.command(workspace, [flag]) };
-        let printed = run.run()?;
+        let allowance = if self.is_yowasp() { Allowance::FIRST_RUN } else { Allowance::USUAL };
+        let printed = Run { allowance, ..self.command(workspace, [flag]) }.run()?;
         let starts =
             ["GHDL ", "Python ", "Icarus Verilog version ", "Icarus Verilog runtime version "];
         let mut lines = itertools::iproduct!(printed.lines(), starts);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::tool::{installed, setup_folder};
+use super::tool::{YOWASP, installed, setup_folder};
 use super::{Program, Tool};
 use crate::support::files::{self, Workspace};
 
@@ -22,7 +22,7 @@ pub(crate) fn install(narrate: impl Fn(&str)) -> Result<PathBuf> {
     install_packages(&workspace, &folder)?;
     narrate("Preparing the tools. Yosys compiles itself once, which may take ten minutes.");
     for tool in [Tool::Yosys, Tool::Nextpnr] {
-        let program = Program { name: tool.name(), path: installed(&format!("yowasp-{tool}"))? };
+        let program = Program { name: tool.name(), path: installed(&format!("{YOWASP}{tool}"))? };
         narrate(&format!("  {tool} {}", program.version(&workspace)?.unwrap_or_default()));
     }
     Ok(folder)

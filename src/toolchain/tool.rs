@@ -9,7 +9,11 @@ use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::System;
 use crate::support::HostFault;
+use crate::support::files::file_name;
 use crate::support::wording::excerpt;
+
+/// What the names of YoWASP's programs begin with.
+pub(super) const YOWASP: &str = "yowasp-";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -46,6 +50,10 @@ impl Program {
             format!("`{}` is not a program, on PATH or as a path", excerpt(name))
         })?;
         Ok(Self { name: "programmer", path: std::path::absolute(path)? })
+    }
+
+    pub(super) fn is_yowasp(&self) -> bool {
+        file_name(&self.path).starts_with(YOWASP)
     }
 }
 
@@ -112,7 +120,7 @@ impl Tool {
     pub(crate) fn find(self) -> Result<Program> {
         self.find_optional()?.ok_or_else(|| {
             let yowasp = if self.in_yowasp() {
-                format!(", yowasp-{self} on PATH, the folder of `oxogen setup`")
+                format!(", {YOWASP}{self} on PATH, the folder of `oxogen setup`")
             } else {
                 String::new()
             };
@@ -148,7 +156,7 @@ impl Tool {
     }
 
     fn find_yowasp(self) -> Option<PathBuf> {
-        let name = self.in_yowasp().then(|| format!("yowasp-{self}"))?;
+        let name = self.in_yowasp().then(|| format!("{YOWASP}{self}"))?;
         which::which(&name).ok().or_else(|| which::which(installed(&name).ok()?).ok())
     }
 }

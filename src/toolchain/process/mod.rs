@@ -2,11 +2,11 @@
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
-mod system;
+mod platform;
 
 use std::path::PathBuf;
 
-pub(super) use system::{spawn, was_killed, wrote_too_much};
+pub(super) use platform::{spawn, was_killed, wrote_too_much};
 
 /// What a process may use. Each system enforces as much of it as it can.
 pub(super) struct Limits<'a> {
