@@ -13,6 +13,7 @@ use super::words::quote;
 use crate::machine::harness::{Cue, Fact, Gesture, Value, View};
 use crate::machine::{Configured, Entry, Options};
 use crate::player::Roster;
+use crate::support::files::with_slashes;
 use crate::support::grouped;
 
 /// A text longer than this, like a whole terminal, makes no readable expectation.
@@ -94,7 +95,7 @@ impl Recording {
             let (file, saved) = (path::absolute(&player)?, path::absolute(path)?);
             let nearby = saved.parent().and_then(|folder| file.strip_prefix(folder).ok());
             let written = Path::new(".").join(nearby.unwrap_or(&file));
-            *player = written.to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
+            *player = with_slashes(&written.to_string_lossy());
         }
         let mut text = format!("# {comment}\n{}\n\n", heading(self.machine, &options));
         for (line, expectations) in &self.performed {

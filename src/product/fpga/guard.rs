@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
@@ -16,7 +16,7 @@ use super::plan::Plan;
 use super::released::UNKNOWN;
 use super::wiring_record::{Differences, WiringRecord};
 use crate::support::decode::MIB;
-use crate::support::files::{Manifest, file_name, inputs};
+use crate::support::files::{Manifest, file_name, inputs, with_slashes};
 use crate::support::{shell, text};
 
 /// The folders that a search would miss, one to a line.
@@ -68,7 +68,7 @@ pub(crate) fn remember(folder: &Path) -> Result<()> {
     let add = || {
         let name = folder.to_str().filter(|name| !name.contains(char::is_control));
         // The same folder may be used from Windows and from WSL.
-        let line = name.context("its name is not plain text")?.replace(MAIN_SEPARATOR, "/") + "\n";
+        let line = with_slashes(name.context("its name is not plain text")?) + "\n";
         fs::create_dir_all("build")?;
         anyhow::Ok(
             File::options().create(true).append(true).open(LIST)?.write_all(line.as_bytes())?,

@@ -9,22 +9,22 @@ mod checksum;
 pub(crate) mod inputs;
 mod manifest;
 mod place;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod platform;
 mod product;
 mod publish;
 mod released;
 mod staged;
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-mod system;
 mod workspace;
 
 pub(crate) use checksum::{sha256, with_checksum};
 pub(crate) use manifest::{MANIFEST, Manifest};
 pub(crate) use place::{
     check_file, check_writable, file_name, folder_of, is_stdout, is_stream, lock, recorded,
-    unused_name,
+    unused_name, with_slashes,
 };
+pub(crate) use platform::TEMP_VARIABLE;
 pub(crate) use product::{Existing, FOOTPRINTS, Product, REPORT};
 pub(crate) use publish::{Leftovers, publish, publish_file};
-pub(crate) use system::TEMP_VARIABLE;
 pub(crate) use workspace::Workspace;

@@ -6,7 +6,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, Prefix};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{inputs, system};
+use super::{inputs, platform};
 
 /// The folder that holds `path`.
 pub(crate) fn folder_of(path: &Path) -> &Path {
@@ -22,7 +22,12 @@ pub(crate) fn recorded(path: &str) -> String {
         Ok(inside) if !inside.has_root() => inside.display().to_string(),
         _ => file_name(given),
     };
-    kept.replace(MAIN_SEPARATOR, "/")
+    with_slashes(&kept)
+}
+
+/// `path` as every system reads it, for a file that may be opened on another.
+pub(crate) fn with_slashes(path: &str) -> String {
+    path.replace(MAIN_SEPARATOR, "/")
 }
 
 /// The last part of `path`, as text.
@@ -92,7 +97,7 @@ pub(super) fn refuse_to_replace(path: &Path) -> Result<()> {
 pub(super) fn refuse_to_move(path: &Path) -> Result<()> {
     inputs::refuse(path)?;
     ensure!(
-        !system::is_held(path),
+        !platform::is_held(path),
         "{} is open in another program; close it there, and try again",
         path.display()
     );
@@ -113,7 +118,7 @@ fn refuse_stdout(folder: &Path) -> Result<()> {
 pub(crate) fn lock(folder: &Path) -> Result<Option<File>> {
     refuse_stdout(folder)?;
     make_folder(folder)?;
-    Ok(system::lock(folder).ok())
+    Ok(platform::lock(folder).ok())
 }
 
 /// Fails now if writing in `folder` would be refused after a long wait.

@@ -14,7 +14,7 @@ use super::place::{
 };
 use super::product::{Existing, FOOTPRINTS, Product, REPORT};
 use super::staged::{Staged, cannot_write, clear_abandoned};
-use super::{inputs, system};
+use super::{inputs, platform};
 use crate::support::decode::MIB;
 use crate::support::interrupt;
 use crate::support::text;
@@ -147,7 +147,7 @@ fn replace_files(
         (is_ours && earlier.lists(name, &read_earlier(&path)?)).then_some(path)
     });
     for path in report.into_iter().filter(|path| path.exists()).chain(stale) {
-        system::patiently(|| fs::remove_file(&path)).with_context(|| cannot_write(&path))?;
+        platform::patiently(|| fs::remove_file(&path)).with_context(|| cannot_write(&path))?;
     }
     [manifest].into_iter().chain(staged).try_for_each(Staged::finish)
 }
@@ -208,7 +208,7 @@ fn move_file_aside(path: &Path, reason: &str, narrate: &mut impl FnMut(&str)) ->
 }
 
 fn rename(from: &Path, to: &Path) -> Result<()> {
-    system::patiently(|| fs::rename(from, to))
+    platform::patiently(|| fs::rename(from, to))
         .with_context(|| format!("cannot move {} to {}", from.display(), to.display()))
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use tempfile::{Builder, PathPersistError, TempPath};
 
 use super::place::{file_name, folder_of, make_folder};
-use super::system;
+use super::platform;
 
 const PREFIX: &str = ".oxogen-";
 const RANDOM_LETTERS: usize = 6;
@@ -26,7 +26,7 @@ impl Staged {
         let write = || -> io::Result<TempPath> {
             let mut builder = Builder::new();
             builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX);
-            system::set_permissions(&mut builder, contents.starts_with(b"#!"));
+            platform::set_permissions(&mut builder, contents.starts_with(b"#!"));
             let mut file = builder.tempfile_in(folder_of(&path))?;
             file.as_file_mut().write_all(contents)?;
             file.as_file().sync_data()?;
@@ -45,7 +45,7 @@ impl Staged {
                 error
             })
         };
-        system::patiently(rename).with_context(|| cannot_write(&self.path))
+        platform::patiently(rename).with_context(|| cannot_write(&self.path))
     }
 }
 
