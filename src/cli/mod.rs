@@ -26,7 +26,7 @@ mod verify;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use itertools::Itertools;
 
 use crate::game;
@@ -104,13 +104,15 @@ pub fn run_command_line() -> ExitCode {
 fn parse() -> Result<Command, ExitCode> {
     // Windows's shells leave `*.rules` for the program to expand.
     let arguments = wild::args_os().collect_vec();
-    let words = arguments.iter().skip(1).map(|it| it.to_string_lossy().into_owned()).collect_vec();
-    let grammar = help::trimmed(Cli::command());
-    let matches = help::fitted(grammar.clone(), &words).try_get_matches_from(arguments);
-    let error = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
+    let error = match Cli::try_parse_from(&arguments) {
         Ok(cli) => return Ok(cli.command),
         Err(error) => error,
     };
+    // Help and complaints come from a grammar that hides whatever does not apply.
+    let words = arguments.iter().skip(1).map(|it| it.to_string_lossy().into_owned()).collect_vec();
+    let grammar = help::trimmed(Cli::command());
+    let matches = help::fitted(grammar.clone(), &words).try_get_matches_from(arguments);
+    let error = matches.err().unwrap_or(error);
     match mistakes::explained(&error, &grammar, &words) {
         Some(error) => print::complain("error", format_args!("{error}")),
         // clap quotes a wrong argument as it is.

@@ -89,6 +89,32 @@ fn no_help_is_filled_with_circuit_options_and_each_default_is_a_value() {
     assert!(!part.contains("    --scan") && !part.contains("    --board"), "{part}");
 }
 
+/// An option that a circuit does not take is refused once the command has accepted the circuit.
+#[test]
+fn a_commands_help_knows_just_the_circuits_that_it_takes() {
+    const ROWS: &str = "Options of each circuit";
+    let sandbox = Sandbox::new();
+    let parts = ["win", "player", "ovid-player", "dice-player", "latch-adjudicator"];
+    let help = |line: &str| sandbox.oxogen(&format!("{line} -h")).exits(0).stdout;
+    let with_rows = commands(&sandbox).into_iter().filter(|it| help(it).contains(ROWS));
+    let with_rows = with_rows.filter(|it| it.trim() != "sim").collect_vec();
+    assert_eq!(with_rows.len(), 14);
+    let offered = sandbox.oxogen("export rom").stderr;
+    let offered = offered.split([' ', ',', '\n']).collect_vec();
+    for circuit in MACHINES.into_iter().chain(parts) {
+        for command in &with_rows {
+            let capture = if command.contains("compare") { "it.csv" } else { "" };
+            let idle = if circuit == "arena" { "--easy hal" } else { "--x host" };
+            let ran = sandbox.oxogen(&format!("{command} {circuit} {capture} {idle}")).exits(2);
+            let is_offered = !help(&format!("{command} {circuit}")).contains(ROWS);
+            let is_taken = ran.stderr.contains("means nothing to");
+            assert_eq!(is_offered, is_taken, "{command} {circuit}: {}", ran.stderr);
+        }
+        let code = if offered.contains(&circuit) { 0 } else { 2 };
+        sandbox.oxogen(&format!("export rom {circuit}")).exits(code);
+    }
+}
+
 #[test]
 fn a_plausible_mistake_is_understood_or_gets_the_right_thing_to_type() {
     let sandbox = Sandbox::new();
