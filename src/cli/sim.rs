@@ -69,7 +69,7 @@ impl Args {
             return list_words(circuit, &self.options, roster);
         }
         let sources: Vec<_> =
-            self.scenarios.iter().map(|it| Source::find(it)).flatten_ok().try_collect()?;
+            self.scenarios.iter().map(|it| Source::find(it, roster)).flatten_ok().try_collect()?;
         if let Some(vcd) = &self.vcd {
             ensure!(
                 sources.len() == 1,
@@ -188,12 +188,15 @@ struct Source {
 
 impl Source {
     /// Those that `word` means. A file or a folder wins over an example of its name.
-    fn find(word: &Path) -> Result<Vec<Self>> {
+    fn find(word: &Path, roster: &Roster) -> Result<Vec<Self>> {
         let name = word.to_string_lossy().to_lowercase();
-        let is_meant = |it: &Example| it.name == name || it.name.split('-').next() == Some(&name);
+        let is_meant = |it: &Self| {
+            let machine = || Some(it.read(&Options::default(), roster).ok()?.entry.name);
+            it.path == Path::new(&name) || machine() == Some(&name)
+        };
         if !word.exists() {
             let source = |it: Example| Self { path: it.name.into(), example: Some(it.text) };
-            let meant = examples::scenarios().filter(is_meant).map(source).collect_vec();
+            let meant = examples::scenarios().map(source).filter(is_meant).collect_vec();
             if !meant.is_empty() {
                 return Ok(meant);
             }

@@ -63,11 +63,10 @@ pub(crate) fn programs() -> impl Iterator<Item = Example> {
 /// The file of a scenario, a program or a built-in board.
 pub(crate) fn file(name: &str) -> Result<Product> {
     let all = scenarios().chain(programs()).chain(in_folder(board::BUILT_IN, "toml")).collect_vec();
-    let stem = std::path::Path::new(name).file_stem().and_then(|it| it.to_str()).unwrap_or(name);
-    let found =
-        all.iter().find(|it| it.name.eq_ignore_ascii_case(stem.trim())).ok_or_else(|| {
-            let missing = names::no_such("example", name, all.iter().map(|it| it.name));
-            anyhow::anyhow!("{missing}\n`oxogen list examples` and `oxogen list boards` name them.")
-        })?;
+    let stem = names::stem(name);
+    let found = all.iter().find(|it| it.name == stem).ok_or_else(|| {
+        let missing = names::no_such("example", name, all.iter().map(|it| it.name));
+        anyhow::anyhow!("{missing}\n`oxogen list examples` and `oxogen list boards` name them.")
+    })?;
     Ok(Product::new(&found.file_name, found.text))
 }
