@@ -47,12 +47,18 @@ impl Settler {
     }
 }
 
-/// With no `--settle`, a wrong row is excused only if it is early and the outputs then come right.
+/// Follows the wrong rows after which the outputs come right, with no change of input. With no
+/// `--settle`, those that are early are excused.
 #[derive(Default)]
 pub(super) struct Latecomers {
-    /// Early wrong rows, all with the same inputs.
+    /// The present inputs, and their wrong rows since the last right one.
+    inputs: u64,
+    wrong: u64,
+    /// The early ones among those.
     pub waiting: Vec<CaptureRow>,
     pub excused: u64,
+    /// Those that came right too late, and so were compared.
+    pub late: u64,
 }
 
 impl Latecomers {
@@ -67,10 +73,16 @@ impl Latecomers {
         is_early: bool,
         is_right: bool,
     ) -> impl Iterator<Item = CaptureRow> {
-        let is_same = self.waiting.last().is_none_or(|it| it.levels[INPUTS] == row.levels[INPUTS]);
-        if is_same && is_right {
-            self.excused += self.waiting.drain(..).count() as u64;
+        let is_same = self.inputs == row.levels[INPUTS];
+        if !is_same {
+            (self.inputs, self.wrong) = (row.levels[INPUTS], 0);
         }
+        if is_same && is_right {
+            let excused = self.waiting.drain(..).count() as u64;
+            self.excused += excused;
+            self.late += self.wrong - excused;
+        }
+        self.wrong = if is_right { 0 } else { self.wrong + 1 };
         let waits = is_early && !is_right;
         let stay = is_same && waits && self.waiting.len() < Self::MAX_WAITING;
         let due = if stay { Vec::new() } else { std::mem::take(&mut self.waiting) };

@@ -80,8 +80,6 @@ pub(super) struct RowTally {
     pub passing: u64,
     /// The inputs and the outputs that were compared while low, and while high.
     pub seen: [[u64; 2]; 2],
-    /// The present pattern, and its mismatches since the last right row.
-    run: (u64, u64),
 }
 
 impl RowTally {
@@ -92,15 +90,10 @@ impl RowTally {
             self.seen[word][0] |= row.known[word] & !row.levels[word];
             self.seen[word][1] |= row.levels[word];
         }
-        if self.run.0 != sample.pattern {
-            self.run = (sample.pattern, 0);
-        }
         if sample.agrees(expected) {
-            self.passing += std::mem::take(&mut self.run.1);
             return;
         }
         self.mismatches += 1;
-        self.run.1 += 1;
         if let Some(known) = self.listed.get_mut(&(sample, expected)) {
             known.count += 1;
         } else if self.listed.len() < MAX_LISTED {
