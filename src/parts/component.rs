@@ -146,6 +146,17 @@ impl Component {
         self.is(Function::Memory) && !(is_tied("/CE") && is_tied("/OE"))
     }
 
+    /// If it is a memory whose output needs a pull-up to reach these pins, the volts that the
+    /// pull-up starts from. A memory's own high level is TTL's, which is too low for 74HC.
+    pub(crate) fn needs_pull_up_from(&self, readers: &[Pin]) -> Option<f64> {
+        const TTL_HIGH: f64 = 2.4;
+        let is_too_low = || readers.iter().any(|pin| pin.component.is_hc());
+        match self.can_float() {
+            true => Some(0.0),
+            false => (self.is(Function::Memory) && is_too_low()).then_some(TTL_HIGH),
+        }
+    }
+
     /// The ohms, farads or volts of a value such as `4.7k` or `100nF`.
     pub(crate) fn quantity(&self) -> Result<f64> {
         let value = self.value.trim_end_matches(['F', 'Ω', 'V']);

@@ -21,7 +21,8 @@ pub(super) struct NetlistCheck {
     /// There is one exactly if the circuit is clocked.
     pub proof: Option<Proof>,
     omitted: Option<Omitted>,
-    /// Whether to try every input on the simulator.
+    /// Whether to try every input on the simulator. A clocked design whose contract is a table may
+    /// have both this and a proof.
     sweeps: bool,
 }
 

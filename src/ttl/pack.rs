@@ -112,13 +112,11 @@ pub(super) fn on_a_board(
     let chips = chips.iter().zip(1..).map(|((part, units), it)| chip(it, part, units, family));
     components.extend(chips);
     let mut board = PartsNetlist::on_five_volts(components);
-    // A memory's high level is TTL's, which is too low for 74HC.
     let nets = board.nets();
-    let is_too_low = |net: &str| nets[net].iter().any(|pin| pin.component.is_hc());
     let memories = board.components.iter().filter(|it| it.is(Function::Memory));
     let floating = memories.flat_map(|chip| {
         let outputs = chip.nets.iter().filter(|(pin, _)| chip.part.is_output(**pin));
-        outputs.filter(|(_, net)| chip.can_float() || is_too_low(net))
+        outputs.filter(|(_, net)| chip.needs_pull_up_from(&nets[net.as_str()]).is_some())
     });
     let pull_ups = floating.zip(1..).map(|((_, net), number)| {
         component(format!("R{number}"), "10k", "resistor", "Pull-up resistor", [SUPPLY, net])

@@ -88,18 +88,12 @@ impl<'a> Arrivals<'a> {
     /// How long a pull-up may take to finish what a memory leaves undone. It typically takes half.
     fn rise_ns(&self, net: &str) -> u32 {
         const FARADS_A_PIN: f64 = 10e-12;
-        const TTL_HIGH: f64 = 2.4;
         const HC_THRESHOLD: f64 = 3.5;
         let pins = &self.nets[net];
-        let memory = self.driver(net).filter(|pin| pin.component.is(Function::Memory));
+        let volts = self.driver(net).and_then(|pin| pin.component.needs_pull_up_from(pins));
         let pull_up = self.board.between(Function::Resistor, net, SUPPLY);
-        let Some((memory, ohms)) = memory.zip(pull_up.and_then(|it| it.quantity().ok())) else {
+        let Some((volts, ohms)) = volts.zip(pull_up.and_then(|it| it.quantity().ok())) else {
             return 0;
-        };
-        let volts = match memory.component.can_float() {
-            true => 0.0,
-            false if pins.iter().any(|pin| pin.component.is_hc()) => TTL_HIGH,
-            false => return 0,
         };
         let time_constant = ohms * FARADS_A_PIN * pins.len() as f64;
         (1e9 * time_constant * libm::log((5.0 - volts) / (5.0 - HC_THRESHOLD))).ceil() as u32
