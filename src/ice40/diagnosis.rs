@@ -8,54 +8,83 @@ const NO_FLASH: &str = "flash id: 0xff 0xff 0xff";
 /// `openFPGALoader` says this, and exits with 0.
 const PROTECTED: &str = "block protection is set";
 
-/// Words in the output, and what usually lies behind them.
-const USUAL_FAILURES: [(&[&str], &str); 9] = [
-    (
-        &[NO_FLASH],
+const NOT_OPENED: &str = "The board could not be opened. Try another cable.";
+const PORT_HELD: &str =
+    "Another program holds the board's port. Close any serial terminal, and try again.";
+
+/// Words in the output, and what usually lies behind them on each system.
+type Failure = (&'static [&'static str], fn(System) -> String);
+
+/// The first that fits is taken.
+const USUAL_FAILURES: &[Failure] = &[
+    (&["can't find ice ftdi", "unable to open ftdi device"], |system| {
+        let driver = match system {
+            System::Windows => "In Zadig (zadig.akeo.ie), list all devices, and give the board's Interface 0 the libusbK\n\
+                                driver. Leave Interface 1 alone, since it is the serial port.".into(),
+            _ => usb_permission(system, "0403", "601[04]"),
+        };
+        format!(
+            "The board was not found. Try another cable, since many carry only power.\n{driver}"
+        )
+    }),
+    (&["cannot open dfu device"], |system| match system {
+        System::Windows => format!(
+            "{NOT_OPENED}\nIn Zadig (zadig.akeo.ie), give the board's DFU interface the WinUSB driver."
+        ),
+        _ => format!("{NOT_OPENED}\n{}", usb_permission(system, "VENDOR", "PRODUCT")),
+    }),
+    (&["icelink open fail"], |system| {
+        format!("{NOT_OPENED}\n{}", usb_permission(system, "VENDOR", "PRODUCT"))
+    }),
+    (&[NO_FLASH], |_| {
         "Unplug everything from the headers, since a wire on one of the flash chip's pins silences it. If the board\n\
-         has jumpers for flash or SRAM, set them as its programmer expects. Check that --board names your board.",
-    ),
-    (
-        &["no dfu capable usb device", "no dfu compatible device"],
+         has jumpers for flash or SRAM, set them as its programmer expects. Check that --board names your board.".into()
+    }),
+    (&["no dfu capable usb device", "no dfu compatible device"], |_| {
         "No board is in its DFU bootloader. Start that as the board's maker says, often by holding a button while you\n\
-         plug it in, and see that `dfu-util --list` shows it.",
-    ),
-    (
-        &["no active bootloaders", "no port was specified"],
+         plug it in, and see that `dfu-util --list` shows it.".into()
+    }),
+    (&["no active bootloaders", "no port was specified"], |_| {
         "No bootloader answered. Press the board's reset button, so that its LED pulses, and try again. If it\n\
-         pulses already, try another cable. Never run `tinyprog --update-bootloader`, which has bricked boards.",
-    ),
-    (
-        &["'nonetype' object"],
+         pulses already, try another cable. Never run `tinyprog --update-bootloader`, which has bricked boards.".into()
+    }),
+    (&["'nonetype' object"], |_| {
         "tinyprog cannot read the board's metadata, which tells it where the bitstream goes. Unplug the headers, reset\n\
          the board and try another cable or port; `tinyprog --meta` shows what it reads. If that is empty on a\n\
          TinyFPGA BX, tinyprog 1.0.21 cannot program it, even when given an address. The version in the\n\
-         TinyFPGA-Bootloader repository can, with --programmer \"tinyprog -a 0x28000 -p\".",
-    ),
-    (
-        &[PROTECTED],
+         TinyFPGA-Bootloader repository can, with --programmer \"tinyprog -a 0x28000 -p\".".into()
+    }),
+    (&[PROTECTED], |_| {
         "The flash is write-protected, so nothing was written and the old design has started again. If no\n\
-         bootloader lives there, give the same command with --unprotect-flash, through --programmer.",
-    ),
-    (
-        &["libusb_error_pipe"],
+         bootloader lives there, give the same command with --unprotect-flash, through --programmer.".into()
+    }),
+    (&["libusb_error_pipe"], |_| {
         "The board refused the download. A pico-ice does so with firmware 1.5.1: update its RP2040's firmware to\n\
-         1.6.1 or later. On another board, check that --board names it, and start its bootloader again.",
-    ),
-    (
-        &["icelink"],
+         1.6.1 or later. On another board, check that --board names it, and start its bootloader again.".into()
+    }),
+    (&["icelink"], |_| {
         "A transfer to the board failed, so a part of its flash may be blank. Try again, with a shorter cable and\n\
-         a port on the computer itself.",
-    ),
-    (
-        &["write error (", "read error.", "libusb_error_timeout"],
+         a port on the computer itself.".into()
+    }),
+    (&["write error (", "read error.", "libusb_error_timeout"], |_| {
         "USB timed out or broke off. Try a shorter cable, and a port on the computer itself in place of a hub.\n\
-         In a virtual machine, program the board from the host.",
-    ),
-    (
-        &["found difference", "failure!", "verification failed"],
-        "The flash memory did not read back as written. Unplug everything from the headers, and try a shorter cable.",
-    ),
+         In a virtual machine, program the board from the host.".into()
+    }),
+    (&["found difference", "failure!", "verification failed"], |_| {
+        "The flash memory did not read back as written. Unplug everything from the headers, and try a shorter cable.".into()
+    }),
+    (&["permission denied", "access denied", "access is denied"], |system| {
+        match system {
+        System::Linux { .. } => "You may not open the board's port. Run `sudo usermod -aG dialout $USER` and log in again.".into(),
+        _ => PORT_HELD.into(),
+    }
+    }),
+    (&["resource busy", "multiple access", "write timeout"], |system| {
+        match system {
+        System::Linux { .. } => "Another program holds the board's port, most often ModemManager: `sudo systemctl stop ModemManager`.".into(),
+        _ => PORT_HELD.into(),
+    }
+    }),
 ];
 
 /// The programmer would go on for ever.
@@ -104,39 +133,10 @@ fn after_dfu_download(said: &str) -> Option<&str> {
 }
 
 pub(super) fn advice(said: &str, system: System) -> String {
-    let says = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
-    let (is_linux, is_windows) =
-        (matches!(system, System::Linux { .. }), system == System::Windows);
-    let is_refused = says(&["permission denied", "access denied", "access is denied"]);
-    let is_busy = says(&["resource busy", "multiple access", "write timeout"]);
-    let advice = if says(&["can't find ice ftdi", "unable to open ftdi device"]) {
-        let driver = match is_windows {
-            true => "In Zadig (zadig.akeo.ie), list all devices, and give the board's Interface 0 the libusbK\n\
-                     driver. Leave Interface 1 alone, since it is the serial port.".to_owned(),
-            false => usb_permission(system, "0403", "601[04]"),
-        };
-        format!(
-            "The board was not found. Try another cable, since many carry only power.\n{driver}"
-        )
-    } else if says(&["cannot open dfu device", "icelink open fail"]) {
-        let driver = match is_windows && says(&["dfu"]) {
-            true => "In Zadig (zadig.akeo.ie), give the board's DFU interface the WinUSB driver."
-                .to_owned(),
-            false => usb_permission(system, "VENDOR", "PRODUCT"),
-        };
-        format!("The board could not be opened. Try another cable.\n{driver}")
-    } else if let Some((_, usual)) = USUAL_FAILURES.iter().find(|(signs, _)| says(signs)) {
-        usual.to_string()
-    } else if is_refused && is_linux {
-        "You may not open the board's port. Run `sudo usermod -aG dialout $USER` and log in again."
-            .to_owned()
-    } else if is_busy && is_linux {
-        "Another program holds the board's port, most often ModemManager: `sudo systemctl stop ModemManager`.".to_owned()
-    } else if is_refused || is_busy {
-        "Another program holds the board's port. Close any serial terminal, and try again."
-            .to_owned()
-    } else {
-        "Its own words are above; `oxogen doctor` checks the tools.".to_owned()
+    let fits = |(signs, _): &&Failure| signs.iter().any(|sign| said.contains(sign));
+    let advice = match USUAL_FAILURES.iter().find(fits) {
+        Some((_, advice)) => advice(system),
+        None => "Its own words are above; `oxogen doctor` checks the tools.".to_owned(),
     };
     match system {
         System::Linux { is_wsl: true, .. } => {
