@@ -202,7 +202,7 @@ impl Skill {
     /// The promise, to finish "the player ...".
     pub(crate) fn promise(self) -> &'static str {
         match self {
-            Self::Perfect => "plays perfectly, by the shortest way to a win,",
+            Self::Perfect => "plays perfectly (by the shortest way to any win)",
             Self::Novice => "keeps the novice's four rules",
         }
     }

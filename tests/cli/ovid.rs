@@ -10,7 +10,7 @@ fn both_players_are_listed_verified_and_exported() {
     sandbox
         .oxogen("verify ovid-player --json")
         .exits(0)
-        .says("shortest way to a win, in all 3,593");
+        .says("shortest way to any win) in all 3,593");
     sandbox
         .oxogen("verify ovid-player --player NOVICE --json")
         .exits(0)

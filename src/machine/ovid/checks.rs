@@ -126,7 +126,7 @@ impl Testbench {
                     self.player.skill.promise(),
                     grouped(replies),
                 ),
-            ).in_short(format!("it accepts every legal move, and in every game it {}", self.player.skill.promise().trim_end_matches(','))),
+            ).in_short(format!("it accepts every legal move, and in every game it {}", self.player.skill.promise())),
             Finding::new(
                 slips,
                 format!(

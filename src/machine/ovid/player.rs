@@ -72,8 +72,7 @@ impl Opponent {
         positions.iter().try_for_each(|position| self.ask(device, *position).map(drop))?;
         let (promise, count) = (self.skill.promise(), positions.len());
         let claim = format!("the player {promise} in all {} unfinished positions", grouped(count));
-        Ok(Finding::new(count, claim)
-            .in_short(format!("in every position, the player {}", promise.trim_end_matches(','))))
+        Ok(Finding::new(count, claim).in_short(format!("in every position, the player {promise}")))
     }
 }
 
