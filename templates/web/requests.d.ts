@@ -53,6 +53,7 @@ interface Mistake {
   line: number;
   column: number;
   message: string;
+  lacks_star?: true;
 }
 
 interface Verdict {

@@ -54,7 +54,7 @@ export class VerdictCard {
   /** @param {Judgement} judgement */
   show({ rules, mistakes, verdict }) {
     const isBlank = rules.length === 0 && mistakes.length === 1;
-    const lacksOnlyAStar = mistakes.length === 1 && mistakes[0].message.includes("has no *");
+    const lacksOnlyAStar = mistakes.length === 1 && mistakes[0].lacks_star;
     // On a phone the list of mistakes is out of sight of the rules, and this line is not.
     const [first] = mistakes.map(({ line, message }) => `Line ${line}: ${message.split("\n")[0]}`);
     /** @type {[string, string]} */

@@ -1,9 +1,10 @@
 //! A contest's results as text and as JSON.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
+use super::competitor::Competitor;
 use super::game::{Forfeit, GameResult, PlayedGame};
 use super::results::{Record, Results};
 use crate::game::{Side, Square};
@@ -38,29 +39,30 @@ impl Results {
     }
 
     fn table(&self) -> String {
-        let titles = ",player,unbeaten,score,won,drawn,lost,forfeits,errors,LUT4,clocks,depth";
+        type TieBreak = (&'static str, fn(&Competitor) -> Option<usize>);
+        let all: [TieBreak; 3] = [
+            ("LUT4", |it| it.lut4),
+            ("clocks", |it| it.clocks.map(|clocks| clocks as usize)),
+            ("depth", |it| it.depth),
+        ];
+        // None of these means anything to a contest of rules.
+        let is_used = |(_, figure): &TieBreak| {
+            self.playing().any(|(_, index)| figure(&self.competitors[index]) > Some(0))
+        };
+        let tie_breaks = all.into_iter().filter(is_used).collect_vec();
+        let titles =
+            ["", "player", "unbeaten", "score", "won", "drawn", "lost", "forfeits", "errors"];
+        let titles = chain(titles, tie_breaks.iter().map(|(title, _)| *title));
         let rows = self.playing().map(|(rank, index)| {
             let (it, total) = (&self.competitors[index], self.total(index));
-            let counts = [total.won, total.drawn, total.lost, total.forfeits].map(Some);
-            let clocks = it.clocks.map(|clocks| clocks as usize);
-            let ties = [it.errors, it.lut4, clocks, it.depth];
-            let figures = counts.into_iter().chain(ties).map(|it| it.map_or("-".into(), grouped));
             let unbeaten = if it.is_unbeaten { "yes" } else { "no" }.to_owned();
-            let score = format!("{:.1}%", total.score());
-            [rank.to_string(), self.name(index), unbeaten, score]
-                .into_iter()
-                .chain(figures)
-                .collect()
+            let words =
+                [rank.to_string(), self.name(index), unbeaten, format!("{:.1}%", total.score())];
+            let counts = [total.won, total.drawn, total.lost, total.forfeits].map(Some);
+            let figures = chain!(counts, [it.errors], tie_breaks.iter().map(|(_, of)| of(it)));
+            chain(words, figures.map(|it| it.map_or("-".into(), grouped))).collect()
         });
-        let mut rows: Vec<Vec<String>> = rows.collect();
-        rows.insert(0, titles.split(',').map(String::from).collect());
-        // LUT4, clocks and depth mean nothing to a contest of rules.
-        for at in (rows[0].len() - 3..rows[0].len()).rev() {
-            if rows[1..].iter().all(|row| ["-", "0"].contains(&&*row[at])) {
-                rows.iter_mut().for_each(|row| drop(row.remove(at)));
-            }
-        }
-        columns(rows)
+        columns(chain([titles.map(String::from).collect()], rows).collect())
     }
 
     fn cross_table(&self) -> String {

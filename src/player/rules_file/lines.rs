@@ -74,7 +74,7 @@ impl<'a> RulesLine<'a> {
     }
 
     pub(super) fn mistake_at(&self, column: usize, message: impl Into<String>) -> Mistake {
-        Mistake { line: self.number, column, message: message.into() }
+        Mistake { line: self.number, column, message: message.into(), lacks_star: false }
     }
 }
 

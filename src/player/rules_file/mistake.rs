@@ -15,6 +15,9 @@ pub(crate) struct Mistake {
     /// In characters, from 1.
     pub column: usize,
     pub message: String,
+    /// It is a picture with no `*`, as each is while it is being drawn.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_star: bool,
 }
 
 /// The error of a rules file that cannot be read.

@@ -99,7 +99,12 @@ impl Parser {
         } else if is_all {
             let message = "the file holds no rule; `oxogen export rules player` writes one to \
                            start from";
-            self.mistakes.push(Mistake { line: 1, column: 1, message: message.to_owned() });
+            self.mistakes.push(Mistake {
+                line: 1,
+                column: 1,
+                message: message.to_owned(),
+                lacks_star: false,
+            });
         }
         Ok(())
     }

@@ -174,6 +174,7 @@ impl DrawnPictures {
             _ => "more than one *; draw a picture for each, unless turning it gives the rest",
         };
         let message = format!("this picture has {advice}\n{picture}");
-        self.mistakes.push(lines[0].mistake_at(cells[0].column, message));
+        let mistake = lines[0].mistake_at(cells[0].column, message);
+        self.mistakes.push(Mistake { lacks_star: picture.take.count() == 0, ..mistake });
     }
 }
