@@ -61,7 +61,7 @@ pub fn measure(figures: &mut Figures) {
     figures.at_least("  chips on it", number(&small["chips"]), "chips", 15.0);
     for args in [
         "hall --board upduino-v3 --sensors toggles",
-        "hall --memory --family 74HCT",
+        "hall --memory",
         "arena --board upduino-v3",
         "arena --board hx8k-breakout --o human",
         "dice --board tinyfpga-bx",

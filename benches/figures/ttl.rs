@@ -9,6 +9,11 @@ fn exported(args: &str) -> Value {
     Sandbox::new().oxogen(&format!("export ttl {args} --json")).exits(0).json()
 }
 
+/// Typically, and at most.
+fn answer_ns(report: &Value) -> [f64; 2] {
+    ["typical", "most"].map(|it| number(&report["answer_ns"][it]))
+}
+
 pub fn measure(figures: &mut Figures) {
     for family in ["74HC", "74HCT", "74LS"] {
         for (circuit, target) in [("win", 4.0), ("sequencer", 5.0)] {
@@ -35,12 +40,16 @@ pub fn measure(figures: &mut Figures) {
         [("hall --scan", 32.0, "ms", 1e6, 20.0), ("latch-adjudicator", 34.0, "µs", 1e3, 2.0)]
     {
         let report = exported(args);
-        let [typical, most] =
-            ["typical", "most"].map(|it| number(&report["answer_ns"][it]) / ns_each);
+        let [typical, most] = answer_ns(&report).map(|ns| ns / ns_each);
         figures.at_most(args, number(&report["chips"]), "chips", chips);
         figures.at_most("  its answer, typical", typical, unit, target);
         figures.plain("  at most", most, unit);
     }
+    let nands = exported("latch-adjudicator --parts 00");
+    let [typical, most] = answer_ns(&nands).map(|ns| ns / 1e3);
+    figures.plain("latch-adjudicator --parts 00", number(&nands["chips"]), "chips");
+    figures.plain("  its answer, typical", typical, "µs");
+    figures.plain("  at most", most, "µs");
     let list = Sandbox::new().oxogen("list --json").exits(0).json();
     for entry in ["circuits", "machines"].iter().flat_map(|kind| list[kind].as_array().unwrap()) {
         let (name, sandbox) = (entry["name"].as_str().unwrap(), Sandbox::new());
@@ -55,7 +64,6 @@ pub fn measure(figures: &mut Figures) {
     details(figures, &report, 0.0);
     for args in [
         "win --parts 00",
-        "latch-adjudicator --parts 00",
         "hall --player rom",
         "player",
         "player --player novice",
