@@ -107,7 +107,7 @@ impl Job<'_> {
             self.report.tally.add(&row, reference.check(row.sample()));
         }
         self.report.tally.skipped.settling += latecomers.excused;
-        self.report.tally.passing = latecomers.late;
+        self.report.tally.late = latecomers.late;
         self.report.remarks.extend((latecomers.excused > 0).then(|| {
             let micros = Latecomers::PATIENCE * 1e6;
             format!(

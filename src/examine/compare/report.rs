@@ -119,7 +119,7 @@ impl CompareReport {
         if self.suspects.is_empty() {
             let advice = if contract.is_clocked() {
                 "\nThe capture must start from power-up or a reset."
-            } else if 2 * self.tally.passing >= self.tally.mismatches {
+            } else if 2 * self.tally.late >= self.tally.mismatches {
                 "\nMost come right before the inputs change again, as glitches do: try --settle."
             } else if self.had_netlist {
                 "\nLook for two faults, a chip in the wrong place or without power, or a short."

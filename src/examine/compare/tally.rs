@@ -77,7 +77,7 @@ pub(super) struct RowTally {
     pub mismatches: u64,
     pub listed: IndexMap<(Sample, u64), WrongRow>,
     /// Mismatches after which the outputs came right with no change of input.
-    pub passing: u64,
+    pub late: u64,
     /// The inputs and the outputs that were compared while low, and while high.
     pub seen: [[u64; 2]; 2],
 }

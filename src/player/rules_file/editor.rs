@@ -223,9 +223,9 @@ impl WrittenRule {
         let is_fork = body.iter().any(RulesLine::is_fork);
         let rows = body.iter().filter(|line| is_row(line)).collect_vec();
         let drawn = DrawnPictures::read(&rows, *count);
-        let lack_a_star = drawn.pictures.iter().filter(|it| it.take.count() != 1).count();
+        let wrongly_starred = drawn.pictures.iter().filter(|it| it.take.count() != 1).count();
         let is_whole =
-            drawn.count == *count + drawn.pictures.len() && drawn.mistakes.len() == lack_a_star;
+            drawn.count == *count + drawn.pictures.len() && drawn.mistakes.len() == wrongly_starred;
         *count = drawn.count;
         let pictures = drawn.pictures.iter().map(|it| String::from_iter(it.symbols()));
         Self {
