@@ -73,17 +73,17 @@ const USUAL_FAILURES: &[Failure] = &[
     (&["found difference", "failure!", "verification failed"], |_| {
         "The flash memory did not read back as written. Unplug everything from the headers, and try a shorter cable.".into()
     }),
-    (&["permission denied", "access denied", "access is denied"], |system| {
-        match system {
-        System::Linux { .. } => "You may not open the board's port. Run `sudo usermod -aG dialout $USER` and log in again.".into(),
+    (&["permission denied", "access denied", "access is denied"], |system| match system {
+        System::Linux { .. } => "You may not open the board's port. \
+                                 Run `sudo usermod -aG dialout $USER` and log in again."
+            .into(),
         _ => PORT_HELD.into(),
-    }
     }),
-    (&["resource busy", "multiple access", "write timeout"], |system| {
-        match system {
-        System::Linux { .. } => "Another program holds the board's port, most often ModemManager: `sudo systemctl stop ModemManager`.".into(),
+    (&["resource busy", "multiple access", "write timeout"], |system| match system {
+        System::Linux { .. } => "Another program holds the board's port, most often \
+                                 ModemManager: `sudo systemctl stop ModemManager`."
+            .into(),
         _ => PORT_HELD.into(),
-    }
     }),
 ];
 
